@@ -5,6 +5,7 @@
 #include "agents/moves/free_play.h"
 #include "agents/moves/mover_hops.h"
 #include "scenarios/reach/stages.h"
+#include "scenarios/shared/results.h"
 
 namespace levelproof {
 namespace {
@@ -88,21 +89,26 @@ class StrandingSearch {
       const MovingSolid& mover = model_.world().movers()[index];
       if (const auto boarding = rides.boarded.find(index); boarding == rides.boarded.end()) {
         const std::optional<BodyState> pose = pose_aboard(model_.controller(), index);
-        if (pose && is_stranded(*pose)) doubt("might get onto", mover, *pose);
+        if (pose) suspect(mover, *pose);
       } else if (const auto& [from, pose] = boarding->second; !rides.left.contains(index) && !gets_off(pose, from)) {
         doubt("can get onto", mover, pose);
       }
-      for (const BodyState& pose : poses_in_way(model_, mover)) {
-        if (!is_stranded(pose)) continue;
-        doubt("might get into the way of", mover, pose);
-        break;
-      }
+      for (const BodyState& pose : poses_in_way(model_, mover)) suspect(mover, pose);
     }
+    if (!suspects_.empty()) doubt_suspects();
     return deadly_;
   }
 
  private:
   enum class Escape : std::uint8_t { None, ByDying, Alive };
+
+  // A pose from which no way out is soon found.
+  struct Suspect {
+    const MovingSolid* mover;
+    BodyState pose;
+    Vec3 aim;
+    int node;  // that the body must get to, to be in this pose
+  };
 
   Escape play(const BodyState& pose, const Vec3& aim, std::int64_t ticks) {
     bool can_die = false;
@@ -135,14 +141,26 @@ class StrandingSearch {
   }
 
   // Nobody need ask the way in where the way out is easy.
-  bool is_stranded(const BodyState& pose) {
+  void suspect(const MovingSolid& mover, const BodyState& pose) {
     const Vec3 aim = nearest_rest(pose.feet);
     InputDriver driver(model_.controller(), pose);
     driver.walk_towards(aim);
-    if (model_.node_under(driver.state()) >= 0 || play(pose, aim, glance_ticks) != Escape::None) return false;
+    if (model_.node_under(driver.state()) >= 0 || play(pose, aim, glance_ticks) != Escape::None) return;
     const int node = pose.carrier >= 0 ? entrance_of(pose.carrier)
                                        : model_.add_target({.points = {pose.feet + up(model_.body().radius)}});
-    return reach_.solver->ask({reach_.starts, {node}}).any() != Answer::Impossible && !gets_off(pose, aim);
+    suspects_.push_back({&mover, pose, aim, node});
+  }
+
+  // One for each mover is enough.
+  void doubt_suspects() {
+    const std::vector<Answer> answers = reach_.solver->ask({reach_.starts, mapped(suspects_, &Suspect::node)}).answers;
+    std::set<const MovingSolid*> doubted;
+    for (std::size_t i = 0; i < suspects_.size(); ++i) {
+      const Suspect& one = suspects_[i];
+      if (answers[i] == Answer::Impossible || doubted.contains(one.mover) || gets_off(one.pose, one.aim)) continue;
+      doubted.insert(one.mover);
+      doubt(one.pose.carrier >= 0 ? "might get onto" : "might get into the way of", *one.mover, one.pose);
+    }
   }
 
   [[nodiscard]] int entrance_of(int mover) const {
@@ -161,6 +179,7 @@ class StrandingSearch {
   Reach& reach_;
   ReachModel& model_;
   bool may_die_;
+  std::vector<Suspect> suspects_;
   std::size_t deadly_ = 0;
   int long_plays_ = 0;
 };

@@ -183,6 +183,14 @@ TEST(Movers, APitThatOneSweepsMayStillBeATrap) {
   EXPECT_THAT(fault.doubts.back().message, HasSubstr("into the way of bar"));
 }
 
+// No route needs it, and it is the whole floor of a pit that the player cannot get into.
+TEST(Movers, OneThatWouldStrandThePlayerIsHarmlessOutOfReach) {
+  SceneBuilder scene;
+  scene.room({0, -5.3, 0}, {9, 4, 3}).block({0, -5.3, 0}, {6, 0, 3}).block({5.8, 0, 0}, {6, 4, 3});
+  add_mover(scene.spawn({1, 0, 1.5}).goal({4, 0.5, 1.5}), "lift", {6, -5.3, 0}, {9, -5, 3}, up(2));
+  EXPECT_TRUE(passes(audited_check(scene.build())));
+}
+
 TEST(Ladders, AreLeaptBetween) {
   const auto with_gap = [](double gap) {
     SceneBuilder scene = river(gap + 4);
