@@ -34,6 +34,11 @@ void move_entry(const fs::path& from, const fs::path& to) {
     throw InputError(fmt::format("{}: it cannot be moved to {}: {}", from.string(), to.string(), error.message()));
 }
 
+void write_with_folder(const std::filesystem::path& file, const std::string& bytes) {
+  if (file.has_parent_path()) make_folder(file.parent_path());
+  write_file(file, bytes);
+}
+
 void write_file(const fs::path& file, const std::string& bytes) {
   stream_file(file, [&](std::ostream& stream) { stream << bytes; });
 }

@@ -17,7 +17,9 @@ void remove_entry(const std::filesystem::path& path);
 void move_entry(const std::filesystem::path& from, const std::filesystem::path& to);
 // Replaces the file atomically, so an earlier one stays whole if the disk fills up or the run is killed.
 void write_file(const std::filesystem::path& file, const std::string& bytes);
-// The same, for a file that is too large to hold in memory.
+// The same, once its folder is made.
+void write_with_folder(const std::filesystem::path& file, const std::string& bytes);
+// As `write_file`, for a file that is too large to hold in memory.
 void stream_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write);
 
 }  // namespace levelproof

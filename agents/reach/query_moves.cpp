@@ -77,7 +77,7 @@ bool ReachQuery::play_at_gateways() {
     if (is_known(approach.node) || solver_.failed_plays_ >= max_failed_plays) continue;
     const Path path = flood_.path_of(approach);
     const bool is_timed =
-        is_near_unrest(path) || (model_.world().is_restless() && static_cast<std::size_t>(index) >= first_ridden_);
+        (model_.world().is_restless() && static_cast<std::size_t>(index) >= first_ridden_) || is_near_unrest(path);
     const auto is_afloat = [&](const Waypoint& point) {
       return point.foothold >= 0 && model_.grid().footholds()[point.foothold].is_afloat;
     };

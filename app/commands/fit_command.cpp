@@ -30,11 +30,6 @@ bool is_coarse(const gym::BodyFit& fit) {
   return std::ranges::any_of(fit.kinds, [](const gym::KindFit& kind) { return !kind.next.empty(); });
 }
 
-void write_with_folder(const std::filesystem::path& file, const std::string& bytes) {
-  if (file.has_parent_path()) make_folder(file.parent_path());
-  write_file(file, bytes);
-}
-
 void write_next_gym(const std::string& file, const gym::BodyFit& fit) {
   if (!is_coarse(fit)) return remove_entry(file);
   std::map<std::string, std::string> rules;

@@ -54,8 +54,7 @@ GeneratorRequest request_to_generate(const Options& options) {
 
 void write_output(const Options& options, const std::string& bytes, Json json) {
   const fs::path file = options.out;
-  if (file.has_parent_path()) make_folder(file.parent_path());
-  write_file(file, bytes);
+  write_with_folder(file, bytes);
   json["file"] = options.out;
   fmt::print("{}\n", options.json ? json_text(json) : "wrote " + printable(options.out));
 }

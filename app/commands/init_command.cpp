@@ -157,8 +157,7 @@ ExitCode run_init(const Options& options) {
     facts.names = guess_names(scene, level);
     settle_frame(level, profile.player(), facts);
   }
-  if (file.has_parent_path()) make_folder(file.parent_path());
-  write_file(file, starter_profile(facts));
+  write_with_folder(file, starter_profile(facts));
   if (options.json) {
     fmt::print("{}\n",
                json_text({{"file", file.string()}, {"engine", facts.engine.empty() ? Json() : Json(facts.engine)}}));
